@@ -42,6 +42,9 @@ def departure(
     ]
     if not sources or sources != suspects[:1]:
         return None
+    # A line before it may have stopped short, at a value that right solutions pass through.
+    if standing.flow.feeders(sources[0]):
+        return None
     # The mistake may compute that value harmlessly, and go wrong by some other operation.
     astray = (node for each in mistaken.first_apart_from(right) for node in walk(each))
     alike = _operations(astray) & _operations([sources[0], *own_nodes(sources[0])])

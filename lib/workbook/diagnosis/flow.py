@@ -5,8 +5,18 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from workbook.diagnosis import slips
 from workbook.diagnosis.program import Program
-from workbook.diagnosis.syntax import LOOPS, called, children, is_idle, is_read, variable, walk
+from workbook.diagnosis.syntax import (
+    LOOPS,
+    called,
+    children,
+    is_idle,
+    is_read,
+    variable,
+    variables_read,
+    walk,
+)
 
 IN_PLACE = {"append", "extend", "insert", "add", "update", "sort", "reverse", "pop", "remove"}
 
@@ -95,6 +105,22 @@ class Flow:
                 waiting.append(self._program.parents[statement])
                 waiting += (s for node in own_nodes(statement) for s in self.sources.get(node, ()))
         return found
+
+    def set_only_for(self, reading: Any) -> Any:
+        """The assignment that alone supplies this reading of a variable, and no other reading."""
+        sources = self.sources.get(reading, [])
+        set_once = len(sources) == 1 and isinstance(sources[0], ast.Assign)
+        return sources[0] if set_once and list(self.sources.values()).count(sources) == 1 else None
+
+    def feeders(self, statement: Any) -> list[Any]:
+        """The earlier statements that work out, from variables, what this one reads."""
+        return [
+            source
+            for node in own_nodes(statement)
+            for source in self.sources.get(node, ())
+            if self.order[source] < self.order[statement] and (value := computed_by(source))
+            if set(variables_read(value)) - {"np"} and called(value) not in slips.BLANKS
+        ]
 
     def guards_of(self, statement: Any) -> list[Any]:
         """The earlier statements that test this one's values against 0, in order."""

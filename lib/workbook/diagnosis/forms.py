@@ -51,6 +51,7 @@ def form_of(edit: Edit, standing: Standing, inputs: list[str], raised: Place | N
     if edit.kind == STEP and edit.key:
         signs["is a step on an input"] = edit.key in inputs
         signs["is a step that finishes the line before"] = finishes_line_before(edit)
+        signs["wipes out the line before"] = edit.step == "E = 0" and finishes_line_before(edit)
     if edit.kind == MISSING:
         signs |= _addition(edit, statement, flow)
         right_so_far = program.place(statement) in standing.confirmed
@@ -67,7 +68,6 @@ def _addition(edit: Edit, statement: Any, flow: Flow) -> Signs:
     node, value = edit.nodes[0], getattr(statement, "value", None)
     template, sources = edit.template, flow.sources.get(node, [])
     set_once = len(sources) == 1 and isinstance(sources[0], ast.Assign)
-    only_use = set_once and list(flow.sources.values()).count(sources) == 1
     finishes, counts = template in slips.FINISHING, template in slips.OFF_BY_ONE
     in_product = isinstance(getattr(node, "op", None), ast.Mult)
     converts = called(value) in slips.CONVERSIONS and not any(
@@ -79,7 +79,7 @@ def _addition(edit: Edit, statement: Any, flow: Flow) -> Signs:
     return {
         "corrects a count where it is used": counts and set_once and not _is_size(sources[0].value),
         "miscounts an array": counts and node is value and _is_size(node),
-        "corrects a variable at its only use": only_use and not finishes,
+        "corrects a variable at its only use": bool(flow.set_only_for(node)) and not finishes,
         "computes where results are only listed": node in listed and bool(variable(node)),
         "looks up the position that was returned": template == "V[E]" and returned,
         "adds to a product": in_product and str(template).startswith("E * "),

@@ -11,6 +11,7 @@ from workbook.checking.running import Fault
 from workbook.checking.wording import state_fault
 from workbook.diagnosis.bench import Bench, Namespace
 from workbook.diagnosis.containment import contained
+from workbook.diagnosis.edits import MOVED
 from workbook.diagnosis.handed_over import only_new_line
 from workbook.diagnosis.leads import Lead, first_wrong_value, lead_of, plain_lead
 from workbook.diagnosis.metering import OutOfSteps
@@ -18,7 +19,7 @@ from workbook.diagnosis.program import Place, Program, find_program
 from workbook.diagnosis.restating import Restatement
 from workbook.diagnosis.search import Search
 from workbook.diagnosis.spelling import misspelling
-from workbook.diagnosis.symptoms import NOT_FINITE, symptom
+from workbook.diagnosis.symptoms import NOT_FINITE, stops_at_once, symptom
 from workbook.diagnosis.syntax import called, walk
 from workbook.diagnosis.target import Example, target_of
 from workbook.diagnosis.telling import EITHER
@@ -118,6 +119,8 @@ def _pursue(
         new = only_new_line(bench.program, exercise.buggy if bench.target.solutions else None)
         repairs = [each for each in repairs if each.places == [new]] or repairs
         lead = lead_of(repairs, bench, shown, bool(known)) or lead
+        # A loop that always stops at once goes on if a line is moved from before its test.
+        lead = (lead and lead.kind == MOVED and stops_at_once(bench)) or lead
         lead = lead or _clue(search, shown, known, new)
         repair = repairs[0] if repairs else None
         if failing and bench.target.solutions:

@@ -4,18 +4,20 @@ import ast
 from dataclasses import dataclass
 from typing import Any
 
+from workbook.diagnosis import slips
 from workbook.diagnosis.bench import Bench
 from workbook.diagnosis.edits import (
     BOOL,
     EXCHANGE,
     MASK,
+    MISSING,
     SAME_SLIP,
     STEP,
     TRANSPLANT,
     Edit,
     kind_of,
 )
-from workbook.diagnosis.flow import set_by
+from workbook.diagnosis.flow import Flow, set_by
 from workbook.diagnosis.numbers import size_of
 from workbook.diagnosis.program import Place, Program, only_line
 from workbook.diagnosis.recording import record
@@ -55,12 +57,25 @@ def lead_of(repairs: list[Repair], bench: Bench, example: Example, named: bool) 
     if len(repairs[0].steps) > 1:
         return _from_the_sure_one(best, rivals)
     elsewhere = {rival.places[0] for rival in rivals if best.places[0] not in rival.places}
-    # Exchanging two branches is always the same as turning their test round.
     program, edit = repairs[0].steps[0]
+    elsewhere |= set(map(program.place, _could_be_made_earlier(edit, program)))
+    # Exchanging two branches is always the same as turning their test round.
     branches = edit.kind == EXCHANGE and isinstance(program.parents[edit.nodes[0]], ast.If)
     if branches or elsewhere <= set(best.places):
         return best
     return Lead(EITHER, sorted({best.places[0], *elsewhere}))
+
+
+def _could_be_made_earlier(edit: Edit, program: Program) -> list[Any]:
+    """The lines that set the variables which an edit corrects at their only use.
+
+    Only the variables' names could tell whether those lines or this one do what was meant.
+    """
+    node, flow = edit.nodes[0], Flow(program)
+    if edit.kind == MISSING and isinstance(node, ast.Name) and isinstance(edit.key, str):
+        early = flow.set_only_for(node) if edit.key not in slips.FINISHING else None
+        return [early] if early else []
+    return []
 
 
 def _made_needless(repair: Repair, bench: Bench) -> Place | None:

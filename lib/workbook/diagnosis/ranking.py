@@ -39,7 +39,7 @@ DOUBTS = {
     "stops an update in place": 0.6,
     "guards against 0 a second time": 1.3,
     "shifts a second time": 1.3,
-    "returns a variable of the loop": 0.6,
+    "returns a variable of the loop": 1.2,
     "adds to a right value before it is returned": 0.6,
     "changes a tiny named constant": 0.7,
     "moves a whole loop": 0.7,
@@ -48,6 +48,7 @@ DOUBTS = {
     "reorders constants": 0.3,
     "is a step on an input": 0.3,
     "is a step that finishes the line before": -0.4,
+    "wipes out the line before": 1.5,
     "moves or repeats": 0.4,
     "lateness": -0.15,
 }
@@ -96,9 +97,14 @@ class Ranking:
                 return False
         unusual = len(repair.steps) > 1 or repair.cost > DEAREST_SPOILER
         spoils = unusual and self._effects(repair)["takes a right value from its line"]
-        return not (spoils or self.idles(repair)) and self.doubt(repair) < INCREDIBLE
+        return not (spoils or self._idles(repair)) and self.doubt(repair) < INCREDIBLE
 
-    def idles(self, repair: Repair) -> bool:
+    def is_credible_transplant(self, repair: Repair) -> bool:
+        """It leaves unread what its line read, which counts only if that line looked right."""
+        looked_right = repair.places[0] in self.standing(repair.steps[0][0]).confirmed
+        return not self._idles(repair) and not (looked_right and self.doubt(repair) >= INCREDIBLE)
+
+    def _idles(self, repair: Repair) -> bool:
         return bool(self._effects(repair)["leaves a line with nothing to decide"])
 
     def _doubt(self, repair: Repair) -> float:

@@ -55,9 +55,9 @@ class Search:
         if found := self._singles(program, edits, pair.cost if pair else ANY_COST, 0.65 * BUDGET):
             return self._settled(found)
         if not pair:
-            culprit = self._transplants.culprit(self._mends_in_time)
-            found = [Repair([(program, culprit)])] if culprit else []
-            found = [repair for repair in found if not self._ranking.idles(repair)]
+            culprits = self._transplants.culprits(self._mends_in_time)
+            found = [Repair([(program, culprit)]) for culprit in culprits]
+            found = list(filter(self._ranking.is_credible_transplant, found))
             # If the line is known, the only question left is whether it holds two slips.
             limit = min(BUDGET, self.bench.meter.spent + 0.15 * BUDGET) if found else BUDGET
             pair = self._two_slips(found[0].places if found else (), limit)
@@ -76,12 +76,16 @@ class Search:
 
     def nearer(self, named: bool) -> Place | None:
         """Unless the answer is known to hold one slip, a line that seems right is left alone."""
-        place = self._stones.outstanding()
-        seems_right = place in self._ranking.standing(self.bench.program).borne_out
-        return place if named or not seems_right else None
+        return self._if_plausible(self._stones.outstanding(), may_seem_right=named)
 
     def halfway(self) -> Place | None:
-        return self._stones.halfway()
+        return self._if_plausible(self._stones.halfway(), may_seem_right=False)
+
+    def _if_plausible(self, place: Place | None, may_seem_right: bool) -> Place | None:
+        """An edit that only helps may be making up for an earlier line."""
+        standing = self._ranking.standing(self.bench.program)
+        seems_right = place in standing.borne_out and not may_seem_right
+        return None if seems_right or place in standing.fed_by_strangers else place
 
     @cached_property
     def _transplants(self) -> Transplants:

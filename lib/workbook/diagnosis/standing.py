@@ -44,6 +44,16 @@ class Standing:
         return self.confirmed | set(map(self.program.place, behind))
 
     @cached_property
+    def fed_by_strangers(self) -> set[Place]:
+        """The lines that read the work of a line which right solutions do not bear out."""
+        place = self.program.place
+        return {
+            place(statement)
+            for statement in (self.flow.statements if self._right.streams else ())
+            if set(map(place, self.flow.feeders(statement))) - self.borne_out
+        }
+
+    @cached_property
     def fixed(self) -> set[Place]:
         """The lines that never run, do the same whatever the input, or add a term of nothing."""
         return {

@@ -24,7 +24,7 @@ def symptom(bench: Bench, example: Example) -> Lead | None:
     # A wrong result hides from the check that an argument has changed too.
     if bench.run(bench.namespace, example, thorough=True).changed:
         return _first_change(bench, example)
-    if lead := pitfall(bench.program, example.case) or _stops_at_once(bench):
+    if lead := pitfall(bench.program, example.case) or stops_at_once(bench):
         return lead
     # Where other cases fail with finite results, a nan is only one effect of the slip.
     always = not any(_is_finite(bench.results[each].value) for each in bench.failing)
@@ -71,7 +71,7 @@ def _emptied(program: Program, node: Any, recording: Recording) -> Place | None:
     return places.pop() if len(places) == 1 else None
 
 
-def _stops_at_once(bench: Bench) -> Lead | None:
+def stops_at_once(bench: Bench) -> Lead | None:
     """The test of a `break` that is taken on its loop's first turn, whatever the input."""
     program, flow = bench.program, Flow(bench.program)
     tests = [

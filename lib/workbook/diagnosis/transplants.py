@@ -33,8 +33,8 @@ class Transplants:
         self._handed_back = {source for node in plain for source in flow.sources.get(node, ())}
         bench.hooks["_given_"] = self._given
 
-    def culprit(self, mends: Callable[[Edit], bool]) -> Edit | None:
-        """The transplant at the one statement to blame, if the evidence singles one out."""
+    def culprits(self, mends: Callable[[Edit], bool]) -> list[Edit]:
+        """The transplant at the statement to blame, or at two if the evidence cannot choose."""
         right = self._right
         suspects: list[Edit] = []
         for statement in self._program.parents if right.streams else ():
@@ -47,10 +47,13 @@ class Transplants:
             if not edit or not self._reads_right_values(statement, edit) or hands_back(statement):
                 continue
             if not isinstance(statement, ast.Return) and not right.confirms(node, right.as_written):
-                return suspects[-1] if suspects and self._feeds(suspects[-1], statement) else edit
+                if not suspects or not self._feeds(suspects[-1], statement):
+                    return [edit]
+                # A value that a right solution keeps in a variable may be complete as it is.
+                return [suspects[-1], edit] if right.keep(suspects[-1].nodes[0]) else suspects[-1:]
             if isinstance(statement, ast.Return) or self._could_stop_short(statement):
                 suspects.append(edit)
-        return suspects[0] if len(suspects) == 1 else None
+        return suspects if len(suspects) == 1 else []
 
     def _is_only_room(self, statement: Any) -> bool:
         """Right values in a blank array would only show through where a later line stores none."""

@@ -133,6 +133,11 @@ class RightValues:
         computes = isinstance(statement, ast.Assign) and not variable(statement.value)
         return computes and self.also_compute(statement.value, self.as_written)
 
+    def keep(self, node: Any) -> bool:
+        """Whether a right solution holds the values of this expression in a variable."""
+        marks = _prints(self.as_written[0].get(node, []))
+        return any(variable(own) and m == marks for (_, own, _), m in self.streams.items())
+
     def confirms(self, node: ast.AST, recordings: list[Recording]) -> bool:
         """Whether a right solution computes what this expression does, on every example."""
         marks = [_prints(recording.get(node, [])) for recording in recordings]

@@ -247,6 +247,12 @@ READY_MADE_FITS = (
     "sklearn.linear_model.LinearRegression",
 )
 
+
+def line_by_deviations(x: Array, y: Array) -> tuple:
+    dx, dy = x - x.mean(), y - y.mean()
+    return through_means(x, y, np.sum(dx * dy) / np.sum(dx**2))
+
+
 FIT_LINE = Exercise(
     "fit_line(x, y)",
     section="The best line",
@@ -318,6 +324,7 @@ FIT_LINE = Exercise(
     alternatives=(
         lambda x, y: through_means(x, y, np.corrcoef(x, y)[0, 1] * y.std() / x.std()),
         lambda x, y: least_squares.solve_normal_equations(design_matrix(x), y),
+        line_by_deviations,
     ),
 )
 

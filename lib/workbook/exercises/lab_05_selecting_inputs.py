@@ -510,6 +510,12 @@ def misplaced_penalty(id: str, message: str, places: Callable[[Array], Array]) -
     return Mistake(id, message, lambda A, y, l2: with_added(A, y, extra(A, l2)), recognise)
 
 
+def ridge_by_mask(design: Array, y: Array, l2: float) -> Array:
+    is_penalised = np.ones(design.shape[1])
+    is_penalised[0] = 0
+    return with_added(design, y, np.diag(l2 * is_penalised))
+
+
 FIT_RIDGE = Exercise(
     "fit_ridge(design, y, l2)",
     section="Ridge regression",
@@ -588,6 +594,7 @@ FIT_RIDGE = Exercise(
     alternatives=(
         ridge_by_centring,
         lambda A, y, l2: with_added(A, y, np.diag([0] + [l2] * (A.shape[1] - 1))),
+        ridge_by_mask,
     ),
 )
 

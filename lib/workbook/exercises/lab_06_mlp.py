@@ -397,6 +397,14 @@ def architectures(rng: np.random.Generator) -> Cases:
         yield (rng.choice(np.arange(2, 60), n_sizes, replace=False).tolist(),)
 
 
+def count_layer_by_layer(sizes: list[int]) -> int:
+    count = 0
+    for n_inputs, n_units in pairwise(sizes):
+        count += n_inputs * n_units
+        count += n_units
+    return count
+
+
 COUNT_PARAMETERS = Exercise(
     "count_parameters(sizes)",
     section="Wider and deeper",
@@ -443,6 +451,7 @@ COUNT_PARAMETERS = Exercise(
     alternatives=(
         lambda sizes: np.dot(sizes[:-1], sizes[1:]) + np.sum(sizes[1:]),
         lambda sizes: sum(sizes[i] * (sizes[i - 1] + 1.0) for i in range(1, len(sizes))),
+        count_layer_by_layer,
     ),
 )
 

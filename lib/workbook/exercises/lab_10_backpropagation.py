@@ -630,6 +630,11 @@ def swish(**changed: Rule) -> type:
     return layer_class(**(rules | changed))
 
 
+def beta_gradient_in_steps(z: Array, delta: Array, beta: Array) -> Array:
+    slope_in_beta = z**2 * slope(z, beta)
+    return np.sum(delta * slope_in_beta, axis=0)
+
+
 SWISH = Exercise(
     "Swish(beta)",
     section="A new kind of layer",
@@ -705,6 +710,7 @@ SWISH = Exercise(
         swish(
             beta=lambda z, d, beta: np.einsum("iu,iu->u", d, (z / 2 / np.cosh(beta * z / 2)) ** 2)
         ),
+        swish(beta=beta_gradient_in_steps),
     ),
 )
 

@@ -705,6 +705,7 @@ LOGIT_VARIANCE = Exercise(
     alternatives=(
         variance_by_listing,
         lambda h, w, rate: np.sum((h * w / (1 - rate)) ** 2 * rate * (1 - rate), axis=1),
+        lambda h, w, rate: rate * (1 - rate) * ((h * w) ** 2).sum(axis=1) / (1 - rate) ** 2,
     ),
 )
 

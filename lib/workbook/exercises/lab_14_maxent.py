@@ -406,6 +406,14 @@ def records(rng: np.random.Generator) -> Cases:
         yield np.append(before, rng.exponential(10, n_after)), int(rng.integers(1, 4))
 
 
+def change_point_by_entropies(gaps: Array, shortest: int) -> int:
+    def total(n: int) -> float:
+        before, after = (1 + np.log(part.mean()) for part in (gaps[:n], gaps[n:]))
+        return n * before + (len(gaps) - n) * after
+
+    return min(range(shortest, len(gaps) - shortest + 1), key=total)
+
+
 CHANGE_POINT = Exercise(
     "change_point(gaps, shortest)",
     section="Waiting times",
@@ -453,6 +461,7 @@ CHANGE_POINT = Exercise(
     alternatives=(
         change_point_by_sums,
         lambda gaps, shortest: len(gaps) - change_point(gaps[::-1], shortest),
+        change_point_by_entropies,
     ),
 )
 

@@ -395,6 +395,12 @@ def forecasts(rng: np.random.Generator) -> Cases:
         yield rng.uniform(50, 58, n_models), rng.uniform(size=(n_models, n_cases))
 
 
+def averaged_by_differences(aics: Array, predictions: Array) -> Array:
+    differences = aics - aics.min()
+    weights = np.exp(-differences / 2)
+    return weights / weights.sum() @ predictions
+
+
 AVERAGED_PREDICTION = Exercise(
     "averaged_prediction(aics, predictions)",
     section="Choosing a model",
@@ -441,6 +447,7 @@ AVERAGED_PREDICTION = Exercise(
     alternatives=(
         lambda aics, q: np.average(q, axis=0, weights=np.exp((aics.min() - aics) / 2)),
         lambda aics, q: q.T @ np.exp(-aics / 2 - np.logaddexp.reduce(-aics / 2)),
+        averaged_by_differences,
     ),
 )
 

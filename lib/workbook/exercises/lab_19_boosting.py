@@ -35,6 +35,12 @@ def until_no_gain(impurities: Array, n_leaves: Array, alpha: float) -> int:
     return np.sort(n_leaves)[np.argmax(np.diff(totals, append=np.inf) >= 0)]
 
 
+def size_by_position(impurities: Array, n_leaves: Array, alpha: float) -> int:
+    totals = impurities + alpha * n_leaves
+    tied = np.flatnonzero(totals == totals.min())
+    return n_leaves[tied[np.argmin(n_leaves[tied])]]
+
+
 LEAVES_KEPT = Exercise(
     "leaves_kept(impurities, n_leaves, alpha)",
     section="Pruning a tree",
@@ -82,6 +88,7 @@ LEAVES_KEPT = Exercise(
     alternatives=(
         lambda c, n, alpha: min(zip(c + alpha * n, n))[1],
         lambda c, n, alpha: n[np.lexsort((n, c + alpha * n))[0]],
+        size_by_position,
     ),
 )
 
@@ -402,6 +409,13 @@ def without_whole_node(bins: Array, r: Array, n_bins: int) -> Array:
     return drops(bins, r, n_bins) + parted * r.sum() ** 2 / len(r)
 
 
+def drops_by_sides(bins: Array, r: Array, n_bins: int) -> Array:
+    n_left, left = (np.bincount(bins, each, n_bins).cumsum()[:-1] for each in (None, r))
+    n_right, right = len(r) - n_left, r.sum() - left
+    explained = left**2 / np.maximum(n_left, 1) + right**2 / np.maximum(n_right, 1)
+    return np.where(n_left * n_right > 0, explained - r.sum() ** 2 / len(r), 0)
+
+
 BINNED_GAINS = Exercise(
     "binned_gains(bins, r, n_bins)",
     section="Binned inputs",
@@ -452,6 +466,7 @@ BINNED_GAINS = Exercise(
     alternatives=(
         drops_by_totals,
         lambda b, r, n: list(drops(b, r, n, lambda part: len(part) * part.var())),
+        drops_by_sides,
     ),
 )
 

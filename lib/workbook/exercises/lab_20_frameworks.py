@@ -151,6 +151,7 @@ DIVIDE_RULE = Exercise(
     alternatives=(
         dividing(lambda a, b: -(a / b) / b, by_positions),
         lambda d, a, b: [in_one_sum(d / b, a.shape), -in_one_sum(d * a, b.shape) / b / b],
+        lambda d, a, b: (summed(d * (1 / b), a.shape), summed(d * (-a / b**2), b.shape)),
     ),
 )
 
@@ -311,6 +312,14 @@ def play_on_demand(steps: list[Step], inputs: Named, forwards: Named) -> Named:
     return {name: value(name) for name in [*made, *inputs]}
 
 
+def play_with_lists(steps: list[Step], inputs: Named, forwards: Named) -> Named:
+    values = dict(inputs)
+    for result, operation, names in steps:
+        arguments = [values[name] for name in names]
+        values[result] = forwards[operation](*arguments)
+    return values
+
+
 RUN_TAPE = Exercise(
     "run_tape(steps, inputs, forwards)",
     section="A tape of operations",
@@ -343,7 +352,11 @@ RUN_TAPE = Exercise(
             partial(play, order=-1),
         ),
     ),
-    alternatives=(play_on_demand, lambda s, i, f: play(s[1:], play(s[:1], i, f), f)),
+    alternatives=(
+        play_on_demand,
+        lambda s, i, f: play(s[1:], play(s[:1], i, f), f),
+        play_with_lists,
+    ),
 )
 
 

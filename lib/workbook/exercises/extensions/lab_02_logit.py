@@ -29,6 +29,10 @@ def evidence(rng: np.random.Generator) -> Cases:
         yield rng.uniform(0.05, 0.95), rng.lognormal(size=size)
 
 
+def from_odds(the_odds: Array) -> Array:
+    return the_odds / (1 + the_odds)
+
+
 AFTER_EVIDENCE = Exercise(
     "after_evidence(q, ratios)",
     section="Back to the penguins",
@@ -68,6 +72,7 @@ AFTER_EVIDENCE = Exercise(
     alternatives=(
         lambda q, ratios: 1 / (1 + (1 - q) / (q * np.cumprod(ratios))),
         lambda q, ratios: [q * r / (q * r + 1 - q) for r in np.cumprod(ratios)],
+        lambda q, ratios: from_odds(odds(q) * np.cumprod(ratios)),
     ),
 )
 
@@ -138,7 +143,11 @@ FOR_NEW_SHARE = Exercise(
             lambda q, old, new: sigmoid(odds(for_new_share(q, old, new))),
         ),
     ),
-    alternatives=(by_reweighting, lambda q, old, new: 1 / (1 + odds(old) / odds(new) / odds(q))),
+    alternatives=(
+        by_reweighting,
+        lambda q, old, new: 1 / (1 + odds(old) / odds(new) / odds(q)),
+        lambda q, old, new: from_odds(odds(q) * (odds(new) / odds(old))),
+    ),
 )
 
 EXERCISES = (AFTER_EVIDENCE, FOR_NEW_SHARE)

@@ -129,6 +129,19 @@ def input_by_input(steps: list[Step], values: Named, direction: Named) -> Array:
     return np.sum([push(steps, values, still | {k: v}) for k, v in direction.items()], axis=0)
 
 
+def push_with_lists(steps: list[Step], values: Named, direction: Named) -> Array:
+    rates = dict(direction)
+    for result, operation, names in steps:
+        given, moving = [values[name] for name in names], [rates[name] for name in names]
+        if operation == "multiply":
+            rates[result] = moving[0] * given[1] + given[0] * moving[1]
+        elif operation == "total":
+            rates[result] = np.sum(moving[0])
+        else:
+            rates[result] = moving[0] + moving[1] if operation == "add" else moving[0] - moving[1]
+    return rates[steps[-1][0]]
+
+
 PUSH_FORWARD = Exercise(
     "push_forward(steps, values, direction)",
     section="A tape of operations",
@@ -163,7 +176,7 @@ PUSH_FORWARD = Exercise(
             partial(push, subtract=lambda a, b, da, db: da + db),
         ),
     ),
-    alternatives=(by_complex_step, input_by_input),
+    alternatives=(by_complex_step, input_by_input, push_with_lists),
 )
 
 EXERCISES = (DESCEND_IN_PIECES, PUSH_FORWARD)
