@@ -8,7 +8,7 @@ import pytest
 ANSWERS = Path(__file__).parents[2] / "benchmarks" / "answers"
 LABELLED = {
     answer["id"]: answer
-    for number in ("", "-3", "-5", "-8", "-9", "-10", "-11", "-12", "-13", "-14", "-15")
+    for number in ("", "-3", "-5", *(f"-{n}" for n in range(8, 18)))
     for answer in json.loads((ANSWERS / f"development{number}.json").read_bytes())
 }
 
@@ -73,6 +73,15 @@ def labelled(check):
         ("12-histogram_entropy-z1", "line 4, the only line that is not in the code that you were"),
         ("02-for_new_share-c2", "line 2"),  # line 3 would do, but line 2 has gone astray already
         ("10-TanhLayer-m2", "Adding something to line 8"),  # line 7 is right as far as it goes
+        ("01-fit_line-g2", "line 6"),  # the centred values are right
+        ("02-after_evidence-g3", "line 3"),  # and so are the odds
+        ("05-fit_ridge-g3", "line 4"),  # and a vector of the penalised
+        ("20-run_tape-g4", "line 4"),  # not the next line, which raises
+        ("14-fill_table-c2", "stops on its first turn, because of line 6"),  # not a line to move
+        ("12-histogram_entropy-f2", "line 6"),  # not where `left` and `right` are named
+        ("09-shuffled_batches-f3", "Adding something to line 10"),  # an empty list is appended
+        ("13-fit_by_kl-f2", "Adding something to line 10"),  # a position among other results
+        ("16-bootstrap_sample-x3", "line 4 do not come from the generator"),  # fails by chance
     ],
 )
 def test_a_slip_gets_the_line_that_a_tutor_would_point_to(labelled, name, words):
@@ -86,6 +95,8 @@ def test_a_slip_gets_the_line_that_a_tutor_would_point_to(labelled, name, words)
     ("name", "lines", "words"),
     [
         ("13-fit_by_kl-w1", [4, 5], "A step is missing between line 4 and line 5"),
+        ("01-fit_least_squares-f1", [1, 3], "A step is missing between line 1 and line 3"),
+        ("05-forward_step-f1", [4, 5], "A step is missing between line 4 and line 5"),
         ("13-jensen_shannon-j1", [4, 8], "made on line 8, in spite of the test on line 4"),
         ("03-log_likelihood-d2", [9, 11], "mixed up between line 9 and line 11"),
         ("04-merge_rare-d2", [10, 11], "more than one slip"),  # the results are words
@@ -188,6 +199,42 @@ def test_of_two_lines_that_would_do_equally_both_are_marked_and_neither_is_chose
     assert "A change on line 3 or on line 4 makes every case pass" in notes(verdict)
 
 
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [("15-aic-c3", [3, 4]), ("12-surprisal-g2", [3, 4])],
+)
+def test_where_only_a_variables_name_could_choose_its_line_or_its_use_both_are_marked(
+    labelled, name, lines
+):
+    verdict = labelled(name)
+    assert (verdict.line, marked(verdict)) == (None, lines)
+
+
+def test_a_whole_step_of_a_right_solution_is_not_blamed_alone_for_what_the_next_line_lacks(check):
+    code = LABELLED["10-Swish-c2"]["code"] + "\nfrom mlcore.activations import sigmoid"
+    verdict = check("Swish", code)
+    assert (verdict.line, marked(verdict)) == (None, [15, 16])
+
+
+def test_a_message_for_one_of_two_slips_says_that_it_is_about_half_mended_code(labelled):
+    verdict = labelled("20-linear_rule-f4")
+    assert "Mend just one of the two slips, and you may be told: Your two shares" in notes(verdict)
+
+
+@pytest.mark.parametrize(
+    ("margin", "status"),
+    [("se[best]", "passed"), ("se[best] ** 2", "failed"), ("1", "failed"), ("1 - se", "failed")],
+)
+def test_a_standard_error_other_than_1_is_among_the_cases(check, margin, status):
+    code = f"""
+        def one_se_penalty(alphas, losses):
+            means = losses.mean(axis=0)
+            se, best = losses.std(axis=0, ddof=1) / np.sqrt(len(losses)), means.argmin()
+            return alphas[means <= means[best] + {margin}].max()
+    """
+    assert check("one_se_penalty", code, diagnose=False).status == status
+
+
 def test_one_known_mistake_on_two_lines_is_not_called_two_slips(check):
     code = """
         def fit_to_averages(x, mean_y, counts):
@@ -216,6 +263,10 @@ def test_one_known_mistake_on_two_lines_is_not_called_two_slips(check):
         "08-huber_loss-z4",  # an unusual edit passes, by spoiling a right value
         "16-best_grouping_gain-z4",  # changing a right line helps a little
         "15-deviance-z4",  # moving a line out of its `if` is taking the `if` away
+        "09-rate_limit-g3",  # another matrix would have the right number on its diagonal
+        "17-out_of_fold-c3",  # an edit helps a little, after the line that went wrong
+        "18-best_weight-s3",  # the line before stops short
+        "06-count_parameters-g3",  # the known mistake counts the weights rightly
     ],
 )
 def test_a_repair_by_a_detour_gives_no_false_lead(labelled, name):

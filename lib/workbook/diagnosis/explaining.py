@@ -79,7 +79,7 @@ def _merged(verdict: Verdict, findings: dict[str, Any], exercise: Exercise) -> V
     marked = [tuple(place) for place in lead["places"]] if lead else []
     notes = sentences(lead, code) if lead else []
     notes += [
-        f"For one of the slips on its own, you would be told: {m}"
+        f"Mend just one of the two slips, and you may be told: {m}"
         for m in findings.get("alone", [])
     ]
     notes += findings.get("notes", [])

@@ -22,6 +22,7 @@ from workbook.diagnosis.edits import (
     Proposal,
 )
 from workbook.diagnosis.recording import is_watched
+from workbook.diagnosis.redundancy import needless_templates
 from workbook.diagnosis.regrouping import regroupings
 from workbook.diagnosis.reshaping import other_arguments, reshaped
 from workbook.diagnosis.rewrites import rewritten
@@ -166,12 +167,14 @@ def _from_templates(node: Any, context: Context) -> Iterator[Proposal]:
     # A line that only gives a variable a second name was probably meant to do more.
     idle = 0.3 * bool(variable(node) and isinstance(context.program.parents[node], ast.Assign))
     gone_through = getattr(context.program.parents[node], "iter", None) is node
+    needless = needless_templates(node, context)
+    combinations = [row for row in slips.COMBINATIONS if row[0] not in needless]
 
     def filled(template: str, name: str = "") -> Callable[[], Any]:
         return partial(build, template, node, E=node, V=name)
 
     for template, kinds, cost in [] if constant else slips.WRAPS:
-        if own in kinds or doubt:
+        if (own in kinds or doubt) and template not in needless:
             backwards = 0.6 * (template == "E[::-1]" and gone_through)
             yield cost + doubt - idle - backwards, MISSING, filled(template), template
     for name, kind in (scope | context.items(node)).items():
@@ -185,13 +188,20 @@ def _from_templates(node: Any, context: Context) -> Iterator[Proposal]:
                 filled("V", name),
                 (ast.dump(node) if constant else None, name),
             )
-        for table, word in [(slips.COMBINATIONS, MISSING), (slips.SUBSTITUTES, PART)]:
+        for table, word in [(combinations, MISSING), (slips.SUBSTITUTES, PART)]:
             for template, kinds, other_kinds, cost in table:
                 if (own in kinds or doubt) and kind in other_kinds + UNKNOWN:
                     later = 0.6 * (constant and word == MISSING) + 0.4 * (kind == UNKNOWN)
+                    later -= 0.7 * (template == "V[E]" and _is_returned(node, context))
                     yield (
                         cost - bonus + later - idle,
                         word,
                         filled(template, name),
                         (template, name),
                     )
+
+
+def _is_returned(node: Any, context: Context) -> bool:
+    """A position is often handed back in place of the item that it stands for."""
+    _, parent, above, *_ = *context.program.ancestry(node), None
+    return isinstance(above if isinstance(parent, ast.Tuple) else parent, ast.Return)

@@ -113,10 +113,11 @@ class Flow:
         return sources[0] if set_once and list(self.sources.values()).count(sources) == 1 else None
 
     def feeders(self, statement: Any) -> list[Any]:
-        """The earlier statements that work out, from variables, what this one reads."""
+        """The earlier statements that work out, from variables, the local ones that it reads."""
         return [
             source
             for node in own_nodes(statement)
+            if isinstance(node, ast.Name)
             for source in self.sources.get(node, ())
             if self.order[source] < self.order[statement] and (value := computed_by(source))
             if set(variables_read(value)) - {"np"} and called(value) not in slips.BLANKS

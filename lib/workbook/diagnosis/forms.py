@@ -46,6 +46,7 @@ def form_of(edit: Edit, standing: Standing, inputs: list[str], raised: Place | N
         "reorders constants": edit.kind == ORDER and not variables_read(statement),
         "turns a sign round": edit.key in slips.SIGN_CHANGES,
         "moves or repeats": edit.kind in (MOVED, SAME_SLIP),
+        "changes what a name stands for": _redefines(edit, statement),
         "lateness": flow.order[statement] / len(flow.order),
     }
     if edit.kind == STEP and edit.key:
@@ -74,19 +75,29 @@ def _addition(edit: Edit, statement: Any, flow: Flow) -> Signs:
         isinstance(part, ast.List | ast.BinOp | ast.Compare) for part in walk(statement)
     )
     listed = getattr(value, "elts", []) if isinstance(statement, ast.Return) else []
-    returned = isinstance(statement, ast.Return) and node is value
     stores = isinstance(node, ast.Name) and node is value and not sources
     return {
         "corrects a count where it is used": counts and set_once and not _is_size(sources[0].value),
         "miscounts an array": counts and node is value and _is_size(node),
         "corrects a variable at its only use": bool(flow.set_only_for(node)) and not finishes,
-        "computes where results are only listed": node in listed and bool(variable(node)),
-        "looks up the position that was returned": template == "V[E]" and returned,
+        "computes where results are only listed": node in listed
+        and bool(variable(node))
+        and template != "V[E]",
         "adds to a product": in_product and str(template).startswith("E * "),
         "adds to each term of a sum": isinstance(statement, ast.AugAssign),
         "computes where an input is only kept": (converts or stores)
         and template not in slips.RETYPING,
     }
+
+
+def _redefines(edit: Edit, statement: Any) -> bool:
+    """`zero = y == 0` and `low, high = a, b` are seldom wrong, though their use may be."""
+    if not isinstance(statement, ast.Assign):
+        return False
+    node, target = edit.nodes[0], statement.targets[0]
+    lists = isinstance(target, ast.Tuple) and isinstance(statement.value, ast.Tuple)
+    negates = edit.key == (ast.Eq, ast.NotEq) and node is statement.value
+    return negates or (lists and edit.kind == ORDER and node in (target, statement.value))
 
 
 def _leaks(edit: Edit, statement: Any, flow: Flow) -> bool:

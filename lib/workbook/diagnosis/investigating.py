@@ -15,6 +15,7 @@ from workbook.diagnosis.edits import MOVED
 from workbook.diagnosis.handed_over import only_new_line
 from workbook.diagnosis.leads import Lead, first_wrong_value, lead_of, plain_lead
 from workbook.diagnosis.metering import OutOfSteps
+from workbook.diagnosis.pitfalls import pitfall
 from workbook.diagnosis.program import Place, Program, find_program
 from workbook.diagnosis.restating import Restatement
 from workbook.diagnosis.search import Search
@@ -61,7 +62,8 @@ def _on_the_bench(
     target = target_of(exercise, request["seed"], request.get("wanted"))
     bench = Bench(target, program, {name: namespace[name] for name in outside})
     if not _is_faithful(bench, request):
-        return {}
+        seen = pitfall(program, target.examples[0].case) if request["search"] else None
+        return {"lead": plain_lead(seen, program)}
     lead, findings = _pursue(exercise, bench, request, list(namespace))
     return findings | {"lead": plain_lead(lead, program)}
 

@@ -28,8 +28,9 @@ MAKERS |= {"array_split", "split"}
 # Given nan, these print from compiled code, and may never return.
 SOLVERS = {"lstsq", "pinv", "svd", "polyfit", "matrix_rank"}
 SLOW = SOLVERS | {"solve", "inv", "qr", "eigvalsh", "eigvals", "unique", "isin", "setdiff1d"}
-SLOW |= {"norm", "digitize", "histogram"}
-SLOW |= {"std", "var", "nanmean", "median", "cov", "corrcoef", "choice", "allclose", "isclose"}
+SLOW |= {"norm", "digitize", "std", "var", "nanmean", "median", "choice", "allclose", "isclose"}
+# A call of one of these takes as long as this many others.
+PRICES = dict.fromkeys(SLOW, 7) | dict.fromkeys(("cov", "corrcoef", "histogram"), 16)
 
 
 class OutOfSteps(BaseException):
@@ -118,7 +119,7 @@ class Meter:
     def weight(self, node: Any) -> int:
         """The steps in one pass through a function or a loop, without those of loops inside it."""
         if node not in self._weights:
-            own = STEPS_A_CALL * isinstance(node, ast.Call) * (7 if called(node) in SLOW else 1)
+            own = STEPS_A_CALL * isinstance(node, ast.Call) * PRICES.get(called(node), 1)
             own += isinstance(node, ast.BinOp | ast.Compare | ast.Subscript | ast.AugAssign)
             inner = (child for child in children(node) if not isinstance(child, LOOPS))
             self._weights[node] = own + sum(map(self.weight, inner))

@@ -7,7 +7,7 @@ from itertools import permutations, product
 from typing import Any
 
 from workbook.diagnosis import slips
-from workbook.diagnosis.edits import STEP, UNKNOWN, Context, Edit
+from workbook.diagnosis.edits import INT, STEP, UNKNOWN, Context, Edit
 from workbook.diagnosis.flow import set_by
 from workbook.diagnosis.program import Changes
 from workbook.diagnosis.syntax import (
@@ -48,6 +48,10 @@ def missing_steps(owner: Any, block: list[Any], index: int, context: Context) ->
     for template, kinds, cost in slips.GUARDS if in_loop else []:
         for name in (name for name in read if scope[name] in kinds):
             yield Edit(cost, STEP, (node, previous), partial(before, template, V=name))
+    lists = [name for name in read if scope[name] in "lx"] if in_loop else []
+    for item, name in product((name for name in read if scope[name] == INT), lists):
+        guard = partial(before, "if E in V: continue", E=item, V=name)
+        yield Edit(2.3, STEP, (node, previous), guard)
     unit = context.program.ancestry(node)[-1]
     if isinstance(unit, ast.ClassDef) and isinstance(node, ast.Return):
         never_set = [n for n in dict.fromkeys(variables_read(unit)) if "." in n and n not in scope]

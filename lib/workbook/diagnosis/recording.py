@@ -132,7 +132,7 @@ class SolutionRecorder(Recorder):
         return [each for each in module.co_consts if isinstance(each, CodeType)][-1]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _functions_in(file: str) -> dict[int, list[Any]]:
     found = defaultdict(list)
     for node in ast.walk(ast.parse("".join(linecache.getlines(file)))):

@@ -8,7 +8,7 @@ from workbook.checking.exercise import Answer
 from workbook.diagnosis.bench import Bench, Result
 from workbook.diagnosis.candidates import EVERYDAY, candidates
 from workbook.diagnosis.departures import departure, telltale_call
-from workbook.diagnosis.edits import EXTRA, MISSING, MOVED, ORDER, STEP, Edit
+from workbook.diagnosis.edits import EXCHANGE, EXTRA, MISSING, MOVED, ORDER, STEP, Edit
 from workbook.diagnosis.flow import computed_by
 from workbook.diagnosis.leads import Lead
 from workbook.diagnosis.program import Changes, Place, Program, only_line
@@ -76,16 +76,16 @@ class Search:
 
     def nearer(self, named: bool) -> Place | None:
         """Unless the answer is known to hold one slip, a line that seems right is left alone."""
-        return self._if_plausible(self._stones.outstanding(), may_seem_right=named)
+        place = self._unless_ill_fed(self._stones.outstanding())
+        seems_right = place in self._ranking.standing(self.bench.program).borne_out
+        return place if named or not seems_right else None
 
     def halfway(self) -> Place | None:
-        return self._if_plausible(self._stones.halfway(), may_seem_right=False)
+        return self._unless_ill_fed(self._stones.halfway())
 
-    def _if_plausible(self, place: Place | None, may_seem_right: bool) -> Place | None:
+    def _unless_ill_fed(self, place: Place | None) -> Place | None:
         """An edit that only helps may be making up for an earlier line."""
-        standing = self._ranking.standing(self.bench.program)
-        seems_right = place in standing.borne_out and not may_seem_right
-        return None if seems_right or place in standing.fed_by_strangers else place
+        return None if place in self._ranking.standing(self.bench.program).ill_fed else place
 
     @cached_property
     def _transplants(self) -> Transplants:
@@ -140,6 +140,12 @@ class Search:
             place = program.place(edit.nodes[0])
             if cheapest.get(place, ANY_COST) <= edit.cost:
                 continue
+            if (
+                found
+                and edit.key not in keys
+                and edit.cost > dearest - self._handicap(found[0], edit)
+            ):
+                continue
             self._tried.add(edit)
             right, result = self._try(program, edit.changes)
             repair = Repair([(program, edit)])
@@ -182,6 +188,12 @@ class Search:
         program, edit = repair.steps[0]
         looked_right = program.place(edit.nodes[0]) in self._ranking.standing(program).confirmed
         return MARGIN * ((1 if edit.kind in MOVABLE else 0.5) + looked_right)
+
+    def _handicap(self, repair: Repair, rival: Edit) -> float:
+        """To change a line whose value is right, a rival has to be cheaper."""
+        program = repair.steps[0][0]
+        is_right = program.place(rival.nodes[0]) in self._ranking.standing(program).confirmed
+        return MARGIN * (is_right and rival.kind not in (STEP, MOVED, EXCHANGE))
 
     def _pair_of_stones(self, limit: float) -> Repair | None:
         program = self.bench.program

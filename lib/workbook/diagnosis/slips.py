@@ -154,6 +154,10 @@ REVERSALS = {"-E", "1 - E", "~E", "not E", "E.T", "E[::-1]"}
 SIGN_CHANGES = {(ast.Add, ast.Sub), (ast.Sub, ast.Add)}
 TAMPERING = {("unique", "sort"), "E ** 2", "2 * E", "1 - E", "-E"}
 OFF_BY_ONE = {"E + 1", "E - 1"}
+RARE_SCALINGS = {"E / 4", "4 * E", "-2 * E", "E / 100", "E * _np_.e", "E * _np_.pi"}
+RARE_SCALINGS |= {"E / _np_.log(2)", "E * V", "E / V", "E / len(V)", "E * len(V)", "E / (1 - V)"}
+RARE_SCALINGS |= {"E * (1 - V)", "E * _np_.sign(V)", "E / _np_.sum(V)"}
+SCALINGS = RARE_SCALINGS | {"-E", "E / 2", "2 * E"}
 RETYPING = {
     "_np_.array(E, dtype=float)",
     "E * 1.0",
@@ -204,6 +208,7 @@ STEPS = [
     ("E[abs(E) < 1e-12] = 1", "v", None, 2.3), ("E[0] = 0", "vm", None, 2.2),
     ("E[V] = 0", "vm", "ik", 2.8), ("E[E == V] = V - 1", "xv", "i", 2.5),
     ("E = _np_.array(E, dtype=float)", ARRAY, None, 2.2), ("E = _np_.sort(E)", "vxl", None, 2.4),
+    ("E = _np_.column_stack([_np_.ones(len(E)), E])", "m", None, 2.6),
     ("E = _np_.sqrt(E)", "f", None, 2.2), ("E = _np_.array(E) / sum(E)", "l", None, 2.2),
 ]  # fmt: skip
 

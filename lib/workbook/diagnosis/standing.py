@@ -44,7 +44,7 @@ class Standing:
         return self.confirmed | set(map(self.program.place, behind))
 
     @cached_property
-    def fed_by_strangers(self) -> set[Place]:
+    def ill_fed(self) -> set[Place]:
         """The lines that read the work of a line which right solutions do not bear out."""
         place = self.program.place
         return {

@@ -19,6 +19,7 @@ from workbook.diagnosis.edits import (
     ORDER,
     PART,
     SURPLUS,
+    UNKNOWN,
     WORD,
     Context,
     Edit,
@@ -118,6 +119,10 @@ def _rewritten(node: Any, context: Context) -> Iterator[Edit]:
         case ast.Expr(value=ast.Call(args=[*_, shown]) as value) if called(value) == "print":
             yield edit(1, WORD, new=at(node, ast.Return(shown)))
         case ast.Expr(value=value):
+            for name in variables_read(value)[1:] if called(value) == "append" else ():
+                if context.scope(node).get(name, UNKNOWN) in "lvx":  # it may be empty
+                    test = build("len(V)", node, V=name)
+                    yield edit(1.4, MISSING, new=at(node, ast.If(test, [node], [])))
             yield edit(1, MISSING, new=at(node, ast.Return(value)))
             for name in sorted(set(variables_read(value)) & set(context.scope(node))):
                 yield edit(1.3, MISSING, new=build("V = E", node, V=name, E=value))

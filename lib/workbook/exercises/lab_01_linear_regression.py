@@ -273,7 +273,7 @@ FIT_LINE = Exercise(
     mistakes=(
         Mistake(
             "weight_first",
-            "Both numbers are right, in the wrong order. Return the intercept first.",
+            "Your two numbers are in the wrong order. Return the intercept first.",
             lambda x, y: tuple(fit(x, y)[::-1]),
         ),
         Mistake(

@@ -82,7 +82,8 @@ K_FOLD_INDICES = Exercise(
         ),
         Mistake(
             "held_out_not_sorted",
-            "The training rows are right. Put the held-out rows in increasing order too.",
+            "Your held-out rows are not in increasing order, as the training rows are. Sort them "
+            "too.",
             lambda order, n: [
                 (np.setdiff1d(order, order[fold::n]), order[fold::n]) for fold in range(n)
             ],
@@ -643,8 +644,8 @@ SCREENED_ERROR = Exercise(
     mistakes=(
         Mistake(
             "leak",
-            "This is the error when the columns are chosen from all the rows, so that the "
-            "held-out targets help to choose them. Choose again in each fold, from its training "
+            "This is the error when the columns are chosen from all the rows, so that the held-out "
+            "targets help to choose them. Each fold's correlations should use only its training "
             "rows.",
             screened_by(lambda X, y, rows: abs(correlations(X, y))),
         ),

@@ -365,7 +365,8 @@ SOFTMAX = Exercise(
         ),
         Mistake(
             "no_keepdims",
-            "A flat array of row totals or maxima lines up with the columns. Keep it as a column.",
+            "Your result is what comes of lining up a flat array, with a number for each row, with "
+            "the columns. Check that a row's total, and its maximum, are kept as a column.",
             lambda z: np.exp(z) / np.exp(z).sum(axis=1),
         ),
         Mistake(

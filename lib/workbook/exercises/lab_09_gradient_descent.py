@@ -274,8 +274,8 @@ MOMENTUM_PATH = Exercise(
         ),
         Mistake(
             "moved_first",
-            "Your first step goes nowhere, as when you move by the old velocity. Update the "
-            "velocity first, and record the point after the move.",
+            "Your first step goes nowhere. Either the move uses the velocity from before its "
+            "update, or the point is recorded before the move.",
             carrying(lambda theta, v, push, beta: (theta + v, beta * v + push)),
             recognise=lambda value, gradient, start, *_: value[0] == value[1] == start.tolist(),
         ),
@@ -394,8 +394,8 @@ SHUFFLED_BATCHES = Exercise(
         ),
         Mistake(
             "another_shuffle",
-            "The batches are well formed, but their order is not that of "
-            "`rng.permutation(n_rows)`. Use the generator that you are given, and call it once.",
+            "The order of your rows is not that of `rng.permutation(n_rows)`. Use the generator "
+            "that you are given, and call it once.",
             lambda n, size, rng: cut(rng.permutation(n)[::-1], size),
             recognise=is_an_epoch,
         ),

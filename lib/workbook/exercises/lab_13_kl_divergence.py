@@ -104,8 +104,8 @@ CROSS_ENTROPY = Exercise(
         ),
         Mistake(
             "any_zero_infinite",
-            "Your result is infinite whenever `q` holds a zero. That is harmless where `p` is 0 "
-            "too, because the outcome never happens.",
+            "Your result is infinite even when `q` is 0 only where `p` is 0 too. Such an outcome "
+            "never happens, so it should add nothing.",
             lambda p, q: cross_entropy(p, q) if q.all() else np.inf,
         ),
         Mistake(

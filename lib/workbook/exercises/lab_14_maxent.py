@@ -209,8 +209,9 @@ SOLVE_MULTIPLIER = Exercise(
         ),
         Mistake(
             "stopped_early",
-            "Your result is close, but not within one millionth. A search may be stopping too "
-            "soon; the error of the multiplier can be larger than that of the mean.",
+            "Your result is close, but not within one millionth. A grid may be too coarse, or a "
+            "search may stop too soon: the error of the multiplier can be larger than that of the "
+            "mean.",
             lambda values, mean: by_bisection(values, mean, n_steps=10),
             lambda value, values, mean: abs(float(value) - solve_multiplier(values, mean)) < 0.02,
         ),
@@ -345,7 +346,7 @@ EXPONENTIAL_FIT = Exercise(
         ),
         Mistake(
             "swapped",
-            "Both numbers are right, in the wrong order. The rate comes first.",
+            "Your two numbers are in the wrong order. Return the rate first.",
             lambda gaps: exponential_fit(gaps)[::-1],
         ),
         Mistake(

@@ -432,15 +432,14 @@ AVERAGED_PREDICTION = Exercise(
         ),
         Mistake(
             "underflow",
-            "Your result is `nan` for AICs that are large or far apart. Most likely the "
-            "exponentials overflow, or are all rounded to 0. Neither can happen if the largest "
-            "exponent is 0.",
+            "Your result is `nan` for some AICs. Most likely the exponentials overflow, or are all "
+            "rounded to 0. Neither can happen if the largest exponent is 0.",
             lambda aics, q: np.exp(-aics / 2) @ q / np.exp(-aics / 2).sum(),
         ),
         Mistake(
             "divided_twice",
-            "Your result is too small by the number of models. The weights sum to 1 already, so a "
-            "weighted sum is a mean.",
+            "Your result is the right one divided by the number of models. The weights sum to 1 "
+            "already, so a weighted sum is a mean.",
             lambda aics, q: averaged_prediction(aics, q) / len(aics),
         ),
     ),

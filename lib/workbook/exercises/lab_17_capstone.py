@@ -246,7 +246,8 @@ MENDED_ESTIMATES = Exercise(
         Mistake(
             "unknown_name_is_nan",
             "A name that is absent from the training rows gets `nan`, probably as the mean of "
-            "nothing. Give it the share among all the training rows.",
+            "nothing. It should get the share among all the training rows. If you have a fallback, "
+            "check that such a name reaches it.",
             lambda names, y, fold: shares_by_name(names, y, fold != fold[:, None], np.nan),
         ),
         Mistake(

@@ -345,11 +345,11 @@ def scores(rng: np.random.Generator) -> Cases:
     yield np.array([32.0, 16, 8, 4, 2, 1]), np.array([7.0, 5.25, 4.875, 4.5, 4, 4.25]) + spread
     yield np.array([1.0, 2, 4]), np.array([[3.0, 5, 8], [5, 5, 8]])
     yield np.array([1.0, 2, 4]), np.array([[3.0, 8, 4.5], [5, 8, 4.5]])  # over the limit, and back
-    for n_folds in [3, 5, 4]:
+    for n_folds, unit in [(3, 1), (5, 0.1), (4, 20)]:  # 1 is its own square and its own root
         order, noise = rng.permutation(len(means)), rng.normal(size=(n_folds, 1))
         noise = (noise - noise.mean()) / noise.std(ddof=1) * np.sqrt(n_folds)
         losses = means - [0, 0.2, 0, 0, 0, 0] + noise * [0.1, 0.1, 0.1, 0.1, 1, 0.1]
-        yield np.sort(rng.uniform(0.1, 9, len(means)))[::-1][order], losses[:, order] + 10
+        yield np.sort(rng.uniform(0.1, 9, len(means)))[::-1][order], unit * (losses[:, order] + 10)
     yield np.array([1.0, 2, 4]), np.array([[3.0, 4.5, 2], [5, 4.5, 12]])  # a poor, unsteady last
 
 

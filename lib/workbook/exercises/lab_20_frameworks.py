@@ -243,7 +243,7 @@ LINEAR_RULE = Exercise(
         ),
         Mistake(
             "swapped",
-            "The two shares are right, but that of `x` comes first.",
+            "Your two shares are in the wrong order. Return that of `x` first.",
             lambda delta, x, weight: (delta.T @ x, delta @ weight),
         ),
         Mistake(

@@ -141,7 +141,7 @@ FIT_TO_AVERAGES = Exercise(
         ),
         Mistake(
             "weight_first",
-            "Both numbers are right, in the wrong order. Return the intercept first.",
+            "Your two numbers are in the wrong order. Return the intercept first.",
             lambda x, y, n: fit_to_averages(x, y, n)[::-1],
         ),
         Mistake(

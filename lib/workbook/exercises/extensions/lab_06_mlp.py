@@ -66,8 +66,8 @@ UNPACK_LAYERS = Exercise(
     mistakes=(
         Mistake(
             "one_bias_skipped",
-            "Each layer begins one place after the weights of the layer before. That layer has a "
-            "bias for each of its units.",
+            "In your result, each later layer begins only one place after the weights of the layer "
+            "before, as if that layer had a single bias. It has one for each of its units.",
             lambda theta, sizes: cut_at(
                 theta, sizes, np.cumsum([0] + [a * b + 1 for a, b in pairwise(sizes)])
             ),
@@ -139,7 +139,7 @@ ABSORB_SCALING = Exercise(
         Mistake(
             "shift_by_old_weights",
             "The weights are right, but the biases have moved by the means times the old weights. "
-            "The means are divided by `sd` too.",
+            "The means should be divided by `sd` too.",
             lambda W, b, mean, sd: (W / sd[:, None], b - mean @ W),
         ),
         Mistake(

@@ -54,8 +54,9 @@ MULTICLASS_HINGE = Exercise(
     mistakes=(
         Mistake(
             "true_class_counted",
-            "Every loss is 1 too large. The true class has a margin of 0 over itself, and must be "
-            "left out.",
+            "Every loss is 1 too large. The true class has a margin of 0 over itself, and its "
+            "shortfall is still in your sum. If you set that to 0, check that the array really "
+            "changes.",
             lambda y, z: shortfalls(y, z).sum(axis=1) + 1,
         ),
         Mistake(

@@ -72,8 +72,8 @@ DUAL_CURVATURE = Exercise(
         ),
         Mistake(
             "divided_again",
-            "Your result is too small by the number of outcomes. The probabilities already sum "
-            "to 1, so a weighted sum is a mean.",
+            "Your result is the right one divided by the number of outcomes. The probabilities "
+            "already sum to 1, so a weighted sum is a mean.",
             lambda features, multipliers: covariance(features, multipliers) / len(features),
         ),
         Mistake(

@@ -74,7 +74,7 @@ DESCEND_IN_PIECES = Exercise(
         ),
         Mistake(
             "divided_twice",
-            "The rows count equally now, but the step is too small by the number of pieces.",
+            "The rows count equally now, but each step is also divided by the number of pieces.",
             lambda X, y, size, rate, n: descend(X, y, size, rate / np.ceil(len(y) / size), n),
         ),
         Mistake(
