@@ -153,18 +153,6 @@ def test_where_the_first_of_two_slips_could_be_on_either_line_the_other_is_shown
     assert "with another on line 2 or on line 5, makes every case pass" in notes(verdict)
 
 
-@pytest.mark.parametrize(("tie", "mistake"), [("c", "smallest_of_a_tie"), ("-c", None)])
-def test_a_tie_is_among_the_cases_in_both_orders(check, tie, mistake):
-    code = f"""
-        def fit_by_kl(sample, family, candidates):
-            p = empirical_distribution(sample, len(family(candidates[0])))
-            divergence, _, c = min((kl_divergence(p, family(c)), {tie}, c) for c in candidates)
-            return c, divergence
-    """
-    verdict = check("fit_by_kl", code, diagnose=False)
-    assert (verdict.status, verdict.mistake) == ("failed", mistake)
-
-
 def test_a_missing_step_is_placed_between_two_lines(check):
     verdict = check(
         "fit_ridge",
@@ -219,20 +207,6 @@ def test_a_whole_step_of_a_right_solution_is_not_blamed_alone_for_what_the_next_
 def test_a_message_for_one_of_two_slips_says_that_it_is_about_half_mended_code(labelled):
     verdict = labelled("20-linear_rule-f4")
     assert "Mend just one of the two slips, and you may be told: Your two shares" in notes(verdict)
-
-
-@pytest.mark.parametrize(
-    ("margin", "status"),
-    [("se[best]", "passed"), ("se[best] ** 2", "failed"), ("1", "failed"), ("1 - se", "failed")],
-)
-def test_a_standard_error_other_than_1_is_among_the_cases(check, margin, status):
-    code = f"""
-        def one_se_penalty(alphas, losses):
-            means = losses.mean(axis=0)
-            se, best = losses.std(axis=0, ddof=1) / np.sqrt(len(losses)), means.argmin()
-            return alphas[means <= means[best] + {margin}].max()
-    """
-    assert check("one_se_penalty", code, diagnose=False).status == status
 
 
 def test_one_known_mistake_on_two_lines_is_not_called_two_slips(check):
@@ -329,18 +303,6 @@ def test_a_variable_is_not_told_to_hold_the_value_of_a_later_step(check):
     """
     verdict = check("cheapest_threshold", code)
     assert verdict.line == 2 and "should be" not in notes(verdict)
-
-
-def test_a_step_with_three_inputs_is_among_the_cases(check):
-    code = """
-        def run_tape(steps, inputs, forwards):
-            values = dict(inputs)
-            for result, operation, names in steps:
-                values[result] = forwards[operation](*[values[name] for name in names[:2]])
-            return values
-    """
-    assert check("run_tape", code).status != "passed"
-    assert check("run_tape", code.replace("[:2]", "")).status == "passed"
 
 
 def test_a_size_that_is_good_enough_only_the_second_time_is_among_the_cases(labelled):

@@ -129,6 +129,7 @@ def scores(rng: np.random.Generator) -> Cases:
     yield (np.array([-1000.0, 1000.0]),)
     for shape in [(7,), (3, 4), (2, 5)]:
         yield (rng.normal(0, 3, shape),)
+    yield (np.array([-1000.0, 900.0]),)  # one formula for the whole array, chosen by its total
 
 
 SIGMOID = Exercise(

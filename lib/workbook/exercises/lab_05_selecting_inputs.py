@@ -397,6 +397,7 @@ def sequences(rng: np.random.Generator) -> Cases:
         sizes = rng.permutation(n_models) + 3
         yield sizes, 100 / sizes + rng.uniform(0, 2, n_models), rng.uniform(2, 6)
     yield np.array([2, 3, 2]), np.array([9.0, 5, 6]), 1.0  # one size, good enough only once
+    yield np.array([1, 2, 3]), np.array([9.0, 7, 5]), 2.0  # the last score sets the limit
 
 
 def smallest_of(sizes: Array, good: Array) -> int:

@@ -271,6 +271,7 @@ def descents(rng: np.random.Generator) -> Cases:
     yield LINKED_X, np.array([6.0, 2, -3, -5]), np.array([0.5, 0.25]), 2
     for shape, n_sweeps in [((9, 3), 1), ((8, 4), 3), ((5, 7), 2)]:
         yield *regression(rng, *shape), np.sort(rng.uniform(0.1, 1.5, 3))[::-1], n_sweeps
+    yield LINKED_X, np.array([6.0, 2, -3, -5]), np.array([0.25, 1.0, 0.5]), 1  # in no order
 
 
 def path(

@@ -111,6 +111,7 @@ def referrals(rng: np.random.Generator) -> Cases:
     yield np.array([0.0, 0.25, 1.0]), 2, 6, 5
     for size in (8, 15, 30):
         yield rng.random(size), rng.uniform(2, 5), rng.uniform(6, 12), rng.uniform(0.5, 1.2)
+    yield np.array([0.1, 0.4, 0.7, 0.9]), 8, 2, 5  # a false alarm is the dearer error
 
 
 DECIDE_OR_REFER = Exercise(
