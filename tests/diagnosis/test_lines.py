@@ -81,6 +81,7 @@ def labelled(check):
         ("12-histogram_entropy-f2", "line 6"),  # not where `left` and `right` are named
         ("09-shuffled_batches-f3", "Adding something to line 10"),  # an empty list is appended
         ("13-fit_by_kl-f2", "Adding something to line 10"),  # a position among other results
+        ("05-backward_step-t3", "Adding something to line 5"),  # a copy before the loop is no use
         ("16-bootstrap_sample-x3", "line 4 do not come from the generator"),  # fails by chance
     ],
 )

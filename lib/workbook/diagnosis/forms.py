@@ -75,14 +75,13 @@ def _addition(edit: Edit, statement: Any, flow: Flow) -> Signs:
         isinstance(part, ast.List | ast.BinOp | ast.Compare) for part in walk(statement)
     )
     listed = getattr(value, "elts", []) if isinstance(statement, ast.Return) else []
+    only_listed = node in listed and bool(variable(node))
     stores = isinstance(node, ast.Name) and node is value and not sources
     return {
         "corrects a count where it is used": counts and set_once and not _is_size(sources[0].value),
         "miscounts an array": counts and node is value and _is_size(node),
         "corrects a variable at its only use": bool(flow.set_only_for(node)) and not finishes,
-        "computes where results are only listed": node in listed
-        and bool(variable(node))
-        and template != "V[E]",
+        "computes where results are only listed": only_listed and template != "V[E]",
         "adds to a product": in_product and str(template).startswith("E * "),
         "adds to each term of a sum": isinstance(statement, ast.AugAssign),
         "computes where an input is only kept": (converts or stores)

@@ -58,7 +58,7 @@ def lead_of(repairs: list[Repair], bench: Bench, example: Example, named: bool) 
         return _from_the_sure_one(best, rivals)
     elsewhere = {rival.places[0] for rival in rivals if best.places[0] not in rival.places}
     program, edit = repairs[0].steps[0]
-    elsewhere |= set(map(program.place, _could_be_made_earlier(edit, program)))
+    elsewhere |= _could_be_made_earlier(edit, program)
     # Exchanging two branches is always the same as turning their test round.
     branches = edit.kind == EXCHANGE and isinstance(program.parents[edit.nodes[0]], ast.If)
     if branches or elsewhere <= set(best.places):
@@ -66,16 +66,17 @@ def lead_of(repairs: list[Repair], bench: Bench, example: Example, named: bool) 
     return Lead(EITHER, sorted({best.places[0], *elsewhere}))
 
 
-def _could_be_made_earlier(edit: Edit, program: Program) -> list[Any]:
-    """The lines that set the variables which an edit corrects at their only use.
+def _could_be_made_earlier(edit: Edit, program: Program) -> set[Place]:
+    """The line that sets a variable, if the edit corrects that variable at its only use.
 
-    Only the variables' names could tell whether those lines or this one do what was meant.
+    Only the variable's name could tell which of the two lines does what was meant.
     """
-    node, flow = edit.nodes[0], Flow(program)
-    if edit.kind == MISSING and isinstance(node, ast.Name) and isinstance(edit.key, str):
-        early = flow.set_only_for(node) if edit.key not in slips.FINISHING else None
-        return [early] if early else []
-    return []
+    node = edit.nodes[0]
+    wraps = edit.kind == MISSING and isinstance(node, ast.Name) and isinstance(edit.key, str)
+    setter = Flow(program).set_only_for(node) if wraps and edit.key not in slips.FINISHING else None
+    # A copy that is made before a loop is not made afresh on each turn.
+    beside = setter and program.parents[setter] is program.parents[program.statement_of(node)]
+    return {program.place(setter)} if beside else set()
 
 
 def _made_needless(repair: Repair, bench: Bench) -> Place | None:

@@ -140,11 +140,8 @@ class Search:
             place = program.place(edit.nodes[0])
             if cheapest.get(place, ANY_COST) <= edit.cost:
                 continue
-            if (
-                found
-                and edit.key not in keys
-                and edit.cost > dearest - self._handicap(found[0], edit)
-            ):
+            handicap = self._handicap(program, edit) if found else 0
+            if edit.cost + handicap > dearest and edit.key not in keys:
                 continue
             self._tried.add(edit)
             right, result = self._try(program, edit.changes)
@@ -189,9 +186,8 @@ class Search:
         looked_right = program.place(edit.nodes[0]) in self._ranking.standing(program).confirmed
         return MARGIN * ((1 if edit.kind in MOVABLE else 0.5) + looked_right)
 
-    def _handicap(self, repair: Repair, rival: Edit) -> float:
+    def _handicap(self, program: Program, rival: Edit) -> float:
         """To change a line whose value is right, a rival has to be cheaper."""
-        program = repair.steps[0][0]
         is_right = program.place(rival.nodes[0]) in self._ranking.standing(program).confirmed
         return MARGIN * (is_right and rival.kind not in (STEP, MOVED, EXCHANGE))
 

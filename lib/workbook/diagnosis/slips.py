@@ -154,6 +154,7 @@ REVERSALS = {"-E", "1 - E", "~E", "not E", "E.T", "E[::-1]"}
 SIGN_CHANGES = {(ast.Add, ast.Sub), (ast.Sub, ast.Add)}
 TAMPERING = {("unique", "sort"), "E ** 2", "2 * E", "1 - E", "-E"}
 OFF_BY_ONE = {"E + 1", "E - 1"}
+# On one factor of a product, these do what they would do on all of it.
 RARE_SCALINGS = {"E / 4", "4 * E", "-2 * E", "E / 100", "E * _np_.e", "E * _np_.pi"}
 RARE_SCALINGS |= {"E / _np_.log(2)", "E * V", "E / V", "E / len(V)", "E * len(V)", "E / (1 - V)"}
 RARE_SCALINGS |= {"E * (1 - V)", "E * _np_.sign(V)", "E / _np_.sum(V)"}
