@@ -90,6 +90,25 @@ def test_a_step_with_three_inputs_is_among_the_cases(check):
             "alphas",
             "sorted(alphas, reverse=True)",
         ),
+        (
+            "cheapest_threshold",
+            """
+            def cheapest_threshold(y, q, alarm, miss):
+                options = sorted([*{}, np.inf], reverse=True)
+                return min(options, key=lambda t: total_cost(y, q, t, alarm, miss))
+            """,
+            "q",
+            "np.arange(101) / 100",
+        ),
+        (
+            "r_squared",
+            """
+            def r_squared(y, prediction):
+                return 1 - mean_squared_error(y, prediction) / mean_squared_error(y, {})
+            """,
+            "np.full(len(y), y.mean())",
+            "np.full_like(y, y.mean())",
+        ),
     ],
 )
 def test_an_answer_that_leans_on_a_habit_of_the_inputs_fails(check, name, code, right, wrong):

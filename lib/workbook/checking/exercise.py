@@ -52,6 +52,7 @@ class Exercise:
     cases: yields tuples of arguments from a generator: tiny ones, then edges, then random ones.
     hints: from a nudge to the method.
     alternatives: right answers written differently, which the tests require to pass.
+        Diagnosis takes the values that they compute on the way for right ones.
     ruled_out: dotted names of ready-made functions and classes that would do the work.
     probe: `probe(answer, *case)` yields the value to judge, where one plain call does not.
     verify: `verify(value, *case)` returns a complaint or None, where no one value is the right one.

@@ -71,6 +71,7 @@ def varied_targets(rng: np.random.Generator) -> Cases:
     for size in (4, 7, 12, 30):
         y = rng.normal(5, 3, size)
         yield y, y + rng.normal(0.5, 2, size)
+    yield np.array([1, 2, 4]), np.array([2, 2, 3])  # whole numbers, whose mean is not one
 
 
 def any_targets(rng: np.random.Generator) -> Cases:

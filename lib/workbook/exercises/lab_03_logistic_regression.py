@@ -369,7 +369,8 @@ ODDS_RATIOS = Exercise(
         ),
         Mistake(
             "intercept_included",
-            "These are the odds themselves, with the intercept in them. It cancels in a ratio.",
+            "Every factor has been multiplied by the exponential of the intercept, which should "
+            "cancel in a ratio of odds.",
             lambda theta, changes: np.exp(theta[0] + theta[1:] * changes),
         ),
         Mistake(
@@ -483,6 +484,7 @@ def priced_estimates(rng: np.random.Generator) -> Cases:
     yield np.array([1, 0]), np.array([0.3, 0.6]), 1, 1  # 0.3 ties with infinity
     for size, alarm, miss in [(12, 1, 4), (20, 5, 2), (30, 2, 7)]:
         yield *noisy_estimates(rng, size), alarm, miss
+    yield np.array([0, 1, 0]), np.array([0.2, 4 / 7, 0.57]), 1, 1  # on no grid
 
 
 def first_cheapest(candidates: Array, y: Array, q: Array, alarm: float, miss: float) -> float:
@@ -527,7 +529,7 @@ CHEAPEST_THRESHOLD = Exercise(
         Mistake(
             "no_infinity",
             "Your threshold is the best of the values in `q`, but here it costs no more never to "
-            "decide positive. `np.inf` is a candidate too.",
+            "decide positive. Check that `np.inf` is among the candidates that are really tried.",
             lambda y, q, alarm, miss: first_cheapest(np.sort(q)[::-1], y, q, alarm, miss),
         ),
         Mistake(

@@ -50,8 +50,8 @@ K_FOLD_INDICES = Exercise(
     mistakes=(
         Mistake(
             "order_ignored",
-            "These folds come from dealing the row numbers 0, 1, 2 and so on. Deal the entries of "
-            "`order`, or the shuffle is lost.",
+            "Your folds are the same however `order` is shuffled. A row's fold should follow from "
+            "its position in `order`, and not from its number.",
             lambda order, n: k_fold_indices(np.arange(len(order)), n),
         ),
         Mistake(
@@ -665,7 +665,8 @@ SCREENED_ERROR = Exercise(
         Mistake(
             "covariance",
             "This is the error when columns are ranked by covariance, which favours those with a "
-            "large spread. Divide by each column's standard deviation.",
+            "large spread. Each column should be divided by its own standard deviation; one "
+            "divisor for all changes nothing.",
             screened_by(lambda X, y, rows: abs(np.cov(X[rows].T, y[rows])[-1, :-1])),
         ),
         Mistake(

@@ -348,7 +348,7 @@ MLP_FORWARD = Exercise(
     mistakes=(
         Mistake(
             "tanh_on_output",
-            "Your outputs are squeezed between −1 and 1. The last layer has no activation.",
+            "Your outputs are squeezed between −1 and 1. The last layer should have no activation.",
             lambda X, weights, biases: tanh(mlp_forward(X, weights, biases)),
         ),
         Mistake(

@@ -281,8 +281,8 @@ MOMENTUM_PATH = Exercise(
         ),
         Mistake(
             "averaged",
-            "Your steps are too small by a factor of one minus the momentum, as in Adam's running "
-            "mean. Equation (9.10) has no such factor.",
+            "This is the path if each gradient is multiplied by one minus the momentum, as in "
+            "Adam's running mean. Equation (9.10) has no such factor.",
             lambda gradient, start, rate, beta, n: rolled(
                 gradient, start, rate * (1 - beta), beta, n
             ),
@@ -505,8 +505,8 @@ RATE_LIMIT = Exercise(
     mistakes=(
         Mistake(
             "smallest_eigenvalue",
-            "This is the limit for the smallest curvature. It is the steepest direction that "
-            "limits the rate.",
+            "This is the limit for the smallest curvature, and it is the largest that limits the "
+            "rate. `np.linalg.eigvalsh` lists the smallest first.",
             lambda design: 2 / np.linalg.eigvalsh(steepest_hessian(design))[0],
         ),
         Mistake(
@@ -664,8 +664,8 @@ LOGISTIC_SGD = Exercise(
         ),
         Mistake(
             "mean_taken_twice",
-            "Your steps are too small by a factor of the batch's size. `cost_gradient` is a mean "
-            "already.",
+            "This is the path if each step is divided by the batch's size. `cost_gradient` is a "
+            "mean already.",
             lambda *case: sgd(
                 *case, gradient=lambda A, y, theta: cost_gradient(A, y, theta) / len(y)
             ),

@@ -221,7 +221,8 @@ DENSE_LAYER = Exercise(
         ),
         Mistake(
             "gradient_transposed",
-            "`weights_gradient` is on its side. Like `weights`, it has a row for each input.",
+            "`weights_gradient` is on its side. Like `weights`, it should have a row for each "
+            "input.",
             dense(weights=lambda z, delta, w, b: delta.T @ z),
         ),
         Mistake(

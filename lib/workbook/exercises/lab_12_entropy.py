@@ -113,8 +113,8 @@ ENTROPY = Exercise(
     mistakes=(
         Mistake(
             "sign",
-            "Entropy is never negative, so count your minus signs. It is minus the sum of p log p, "
-            "and a surprisal has that minus in it already.",
+            "Entropy is never negative, so count your minus signs. Exactly one is needed: the sum "
+            "of p log p lacks it, and a surprisal has it already.",
             lambda p: -entropy(p),
         ),
         Mistake(

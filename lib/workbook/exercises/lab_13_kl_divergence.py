@@ -47,9 +47,9 @@ IGNORES_IMPOSSIBLE = (
     "infinite. Yours leaves that outcome out. Only those where `p` is 0 add nothing."
 )
 CLIPPED = (
-    "Your result is too small when the forecast gives a probability of 0, or nearly 0, to an "
-    "outcome that can happen. At 0 it must be infinite. Clipping `q`, adding a little to it and "
-    "`np.nan_to_num` all hide that."
+    "Your result goes wrong where the forecast gives an outcome that can happen little or "
+    "no chance. With no chance it must be infinite. Clipping `q`, adding a little to it "
+    "and `np.nan_to_num` all hide that."
 )
 
 
@@ -146,8 +146,8 @@ KL_DIVERGENCE = Exercise(
         ),
         Mistake(
             "sign",
-            "This is minus the divergence, which is never negative. Perhaps a ratio is upside "
-            "down, or a subtraction is the wrong way round.",
+            "This is minus the divergence, and a divergence is never negative. Perhaps a ratio is "
+            "upside down, or a subtraction is the wrong way round.",
             lambda p, q: -kl_divergence(p, q),
         ),
         Mistake(

@@ -280,7 +280,7 @@ LOADED_DIE = Exercise(
         Mistake(
             "faces_from_zero",
             "This is the die for faces numbered from 0, so it is tilted too far towards its top. "
-            "They start at 1.",
+            "They should start at 1.",
             lambda n, mean: die_with(by_bisection, np.arange(n), mean),
         ),
         Mistake(

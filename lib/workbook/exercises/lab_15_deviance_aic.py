@@ -71,9 +71,9 @@ DEVIANCE = Exercise(
         ),
         Mistake(
             "padded",
-            "Your result is too small when what occurred had a probability of 0, or nearly 0. "
-            "At 0 the deviance is infinite. "
-            "Clipping, padding or skipping that probability would do that.",
+            "Your result goes wrong where what occurred was given little or no chance. With no "
+            "chance the deviance is infinite. Clipping, padding or skipping that probability would "
+            "hide that.",
             lambda q, y: -2 * np.log(given(q, y) + 1e-15).sum(),
             lambda value, q, y: (
                 given(q, y).min() < 1e-15 and 0 <= value < -2 * np.log(given(q, y)).sum()

@@ -631,8 +631,9 @@ RANDOM_SPLIT = Exercise(
         ),
         Mistake(
             "range_of_table",
-            "Some thresholds lie outside their input's range. Each should be drawn between the "
-            "least and greatest values of its own column, and be returned with that column.",
+            "Some thresholds lie outside the range of the column that is returned with them. Check "
+            "that the limits are that column's own, that a draw cannot pass them, and that the "
+            "threshold is the winner's.",
             lambda X, y, n, rng: split_by(lambda x, rng: uniform_threshold(X, rng))(X, y, n, rng),
             out_of_range,
         ),

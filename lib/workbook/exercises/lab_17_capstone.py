@@ -70,7 +70,8 @@ LOCK_AWAY = Exercise(
         Mistake(
             "labels_not_shuffled",
             "These rows are what `order` gives when it is picked with the labels in the table's "
-            "order, so rows and labels do not match. The labels probably need shuffling too.",
+            "order, so rows and labels do not match. The labels need to be in the same order as "
+            "the rows.",
             lambda y, order, k: np.sort(order[lock_away(y, np.arange(len(y)), k)]),
         ),
         Mistake(

@@ -58,8 +58,9 @@ LEAVES_KEPT = Exercise(
         ),
         Mistake(
             "no_penalty",
-            "This is the subtree with the lowest impurity, whatever `alpha` is. Each leaf should "
-            "add `alpha` to the objective.",
+            "This is the subtree with the lowest impurity, even where `alpha` should favour a "
+            "smaller one. Either its leaves do not add to the objective, or the subtree with the "
+            "lowest objective is not the one that is kept.",
             lambda c, n, alpha: size_at_lowest(c, n),
         ),
         Mistake(
@@ -362,7 +363,9 @@ NEWTON_LEAVES = Exercise(
         ),
         Mistake(
             "penalty_for_each_row",
-            "The penalty counts once for each row. It should count once for the leaf.",
+            "Your steps are those for a penalty of `l2` times the leaf's number of rows. That "
+            "happens if `l2` is added for each row, or if the leaf's residuals and curvatures are "
+            "averaged and not summed.",
             lambda y, z, leaves, l2: newton(y, sigmoid(z), leaves, l2 * np.bincount(leaves)),
         ),
         Mistake(

@@ -76,8 +76,9 @@ FILL_BY_LEVEL = Exercise(
     mistakes=(
         Mistake(
             "gap_left",
-            "A gap whose level has no training value is still `nan`. It gets the mean of all the "
-            "training values that are present.",
+            "A gap whose level has no training value is still `nan`. Either it is never filled, or "
+            "its mean takes in the training gaps. It should get the mean of all the training "
+            "values that are present.",
             falling_back_on(lambda labels, x: np.nan),
         ),
         Mistake(
@@ -159,8 +160,8 @@ SLOPE_COLUMNS = Exercise(
         ),
         Mistake(
             "drops_to_zero",
-            "Your columns drop back to 0 after their piece, which would make the line jump at "
-            "each knot. The distance covered in a piece still counts once it has been passed.",
+            "A middle column drops back to 0 after its piece, which would make the line jump "
+            "there. The distance covered in a piece should still count once it has been passed.",
             lambda x, k: slope_columns(x, k) * (clipped(x, k) == x[:, np.newaxis]),
         ),
         Mistake(

@@ -54,9 +54,8 @@ MULTICLASS_HINGE = Exercise(
     mistakes=(
         Mistake(
             "true_class_counted",
-            "Every loss is 1 too large. The true class has a margin of 0 over itself, and its "
-            "shortfall is still in your sum. If you set that to 0, check that the array really "
-            "changes.",
+            "Every loss is 1 too large. The true class's margin of 0 gives a shortfall of 1, and "
+            "that shortfall is still in the array that you add up.",
             lambda y, z: shortfalls(y, z).sum(axis=1) + 1,
         ),
         Mistake(

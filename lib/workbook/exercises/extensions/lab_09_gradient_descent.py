@@ -159,7 +159,7 @@ BACKTRACKING_PATH = Exercise(
         Mistake(
             "rate_not_reset",
             "The first step is right, but the rate never recovers from being halved. Every step "
-            "begins again from `first_rate`.",
+            "should begin again from `first_rate`.",
             varied(resets=False),
         ),
         Mistake(

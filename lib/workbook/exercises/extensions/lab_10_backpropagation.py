@@ -62,8 +62,8 @@ TABLE_GRADIENT = Exercise(
     mistakes=(
         Mistake(
             "once_a_message",
-            "Here a word counts once in a message, however often it occurs there. Every use adds "
-            "to its gradient.",
+            "In your result a word counts once in a message, however often it occurs there. Every "
+            "use should add to its gradient.",
             lambda t, w, y: (counts_of(t, w) > 0).T @ score_deltas(t, w, y) / w.shape[1],
         ),
         Mistake(
@@ -75,7 +75,8 @@ TABLE_GRADIENT = Exercise(
         ),
         Mistake(
             "words_summed",
-            "This is T times too large. The scores are a mean over a message's T words.",
+            "This is T times too large. The scores are a mean over T words, so each use of a word "
+            "should get only its share of the message's delta.",
             lambda t, w, y: as_a_dense_layer(t, w, y) * w.shape[1],
         ),
         Mistake(

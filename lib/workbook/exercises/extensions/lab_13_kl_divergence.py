@@ -64,7 +64,7 @@ JENSEN_SHANNON = Exercise(
         ),
         Mistake(
             "middle_first",
-            "This has the middle distribution as the truth. It is the forecast both times.",
+            "This has the middle distribution as the truth. It should be the forecast both times.",
             lambda p, q: np.mean(kl_divergence((p + q) / 2, np.array([p, q]))),
         ),
     ),

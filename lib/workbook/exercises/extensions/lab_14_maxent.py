@@ -60,8 +60,8 @@ DUAL_CURVATURE = Exercise(
     mistakes=(
         Mistake(
             "not_centred",
-            "These are the means of the products. A covariance measures each feature from its "
-            "own mean.",
+            "These are the means of the products. A covariance measures each feature from its mean "
+            "under the same probabilities.",
             mean_products,
         ),
         Mistake(
@@ -158,8 +158,9 @@ FILL_TABLE = Exercise(
         ),
         Mistake(
             "rescaled_as_a_whole",
-            "Your table sums to 1, but its rows and columns miss their totals. One factor for "
-            "the whole table is not enough.",
+            "Your table sums to 1, but its rows and columns miss their totals. They must be fitted "
+            "with the forbidden cells already at 0, and one factor for the whole table cannot do "
+            "that.",
             lambda *given: masked_product(*given) / masked_product(*given).sum(),
         ),
         Mistake(

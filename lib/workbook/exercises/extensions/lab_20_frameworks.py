@@ -64,7 +64,8 @@ DESCEND_IN_PIECES = Exercise(
     mistakes=(
         Mistake(
             "never_cleared",
-            "Each step uses the earlier steps' gradients too. Start every step from zero.",
+            "Each step uses the earlier steps' gradients too. The gradient should start from zero "
+            "at every step, while the weights carry on.",
             partial(descend, kept=1),
         ),
         Mistake(
