@@ -106,11 +106,15 @@ class Flow:
                 waiting += (s for node in own_nodes(statement) for s in self.sources.get(node, ()))
         return found
 
-    def set_only_for(self, reading: Any) -> Any:
-        """The assignment that alone supplies this reading of a variable, and no other reading."""
+    def only_setter(self, reading: Any) -> Any:
+        """The assignment that alone supplies this reading of a variable, if there is one."""
         sources = self.sources.get(reading, [])
-        set_once = len(sources) == 1 and isinstance(sources[0], ast.Assign)
-        return sources[0] if set_once and list(self.sources.values()).count(sources) == 1 else None
+        return sources[0] if len(sources) == 1 and isinstance(sources[0], ast.Assign) else None
+
+    def set_only_for(self, reading: Any) -> Any:
+        """That assignment, if it alone supplies no other reading."""
+        setter = self.only_setter(reading)
+        return setter if list(self.sources.values()).count([setter]) == 1 else None
 
     def feeders(self, statement: Any) -> list[Any]:
         """The earlier statements that work out, from variables, the local ones that it reads."""

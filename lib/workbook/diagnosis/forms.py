@@ -68,7 +68,7 @@ def _addition(edit: Edit, statement: Any, flow: Flow) -> Signs:
     """Where people leave things out."""
     node, value = edit.nodes[0], getattr(statement, "value", None)
     template, sources = edit.template, flow.sources.get(node, [])
-    set_once = len(sources) == 1 and isinstance(sources[0], ast.Assign)
+    setter = flow.only_setter(node)
     finishes, counts = template in slips.FINISHING, template in slips.OFF_BY_ONE
     in_product = isinstance(getattr(node, "op", None), ast.Mult)
     converts = called(value) in slips.CONVERSIONS and not any(
@@ -78,7 +78,7 @@ def _addition(edit: Edit, statement: Any, flow: Flow) -> Signs:
     only_listed = node in listed and bool(variable(node))
     stores = isinstance(node, ast.Name) and node is value and not sources
     return {
-        "corrects a count where it is used": counts and set_once and not _is_size(sources[0].value),
+        "corrects a count where it is used": counts and bool(setter) and not _is_size(setter.value),
         "miscounts an array": counts and node is value and _is_size(node),
         "corrects a variable at its only use": bool(flow.set_only_for(node)) and not finishes,
         "computes where results are only listed": only_listed and template != "V[E]",

@@ -122,7 +122,8 @@ def _pursue(
         repairs = [each for each in repairs if each.places == [new]] or repairs
         lead = lead_of(repairs, bench, shown, bool(known)) or lead
         # A loop that always stops at once goes on if a line is moved from before its test.
-        lead = (lead and lead.kind == MOVED and stops_at_once(bench)) or lead
+        if lead and lead.kind == MOVED:
+            lead = stops_at_once(bench) or lead
         lead = lead or _clue(search, shown, known, new)
         repair = repairs[0] if repairs else None
         if failing and bench.target.solutions:
